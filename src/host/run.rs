@@ -124,6 +124,7 @@ impl Host {
             })?;
         }
         self.store.scrub();
+        self.store.rewind_log();
         self.ring()
     }
 

@@ -13,6 +13,7 @@ mod story;
 mod tables;
 mod upkeep;
 mod vault;
+mod wal;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,8 @@ pub struct Store {
     path: Option<PathBuf>,
     durability: Cell<Durability>,
     debts: erasure::Debts,
+    /// How many rows had been written when the log last began again.
+    rewound_at: Cell<u64>,
 }
 
 /// What a commit must survive.
@@ -58,17 +61,24 @@ impl Store {
         if !self.db.is_autocommit() {
             return work();
         }
-        if self.durability.get() != durability {
-            let level = if durability == Durability::Disk { "FULL" } else { "NORMAL" };
-            self.db.pragma_update(None, "synchronous", level).map_err(Error::from)?;
-            self.durability.set(durability);
-        }
+        self.set_durability(durability)?;
         // A scrub that has failed before is not tried again at every commit.
         let owed = self.debts.scrub.replace(false);
         let result = self.bracket("BEGIN IMMEDIATE", "COMMIT", "ROLLBACK", work);
+        // Now, while no reply waits for it. If it fails, the next transaction tries again.
+        let _ = self.set_durability(Durability::Disk);
         self.scrub();
         self.debts.scrub.set(self.debts.scrub.get() || owed);
         result
+    }
+
+    fn set_durability(&self, durability: Durability) -> Result<()> {
+        if self.durability.get() != durability {
+            let level = if durability == Durability::Disk { "FULL" } else { "NORMAL" };
+            self.db.pragma_update(None, "synchronous", level)?;
+            self.durability.set(durability);
+        }
+        Ok(())
     }
 
     /// Inside a transaction: if `work` fails, what it wrote is taken back and the rest stands.

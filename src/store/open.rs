@@ -58,7 +58,7 @@ impl Store {
         db.execute_batch(
             "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
              PRAGMA wal_autocheckpoint = 6000; PRAGMA journal_size_limit = 16777216;
-             PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
+             PRAGMA cache_size = -2000; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
         )?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
         let store = Self::with(db, path);
@@ -70,7 +70,7 @@ impl Store {
     fn with(db: Connection, path: Option<&Path>) -> Self {
         db.set_prepared_statement_cache_capacity(128);
         let (path, durability) = (path.map(Path::to_owned), Cell::new(Durability::Disk));
-        Self { db, path, durability, debts: Default::default() }
+        Self { db, path, durability, debts: Default::default(), rewound_at: Cell::new(0) }
     }
 }
 

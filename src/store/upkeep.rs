@@ -118,7 +118,6 @@ impl Store {
     }
 
     /// How many rows this connection has written.
-    #[doc(hidden)]
     pub fn writes(&self) -> u64 {
         self.db.total_changes()
     }

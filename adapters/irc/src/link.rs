@@ -24,6 +24,7 @@ enum Stream {
 pub struct Link {
     stream: Stream,
     pub lines: Lines,
+    owes_acknowledgement: bool,
 }
 
 impl Link {
@@ -43,23 +44,27 @@ impl Link {
                 Stream::Tls(Box::new(secured.map_err(explain_handshake)?))
             }
         };
-        Ok(Self { stream, lines: Lines::default() })
+        Ok(Self { stream, lines: Lines::default(), owes_acknowledgement: false })
     }
 
     /// Adds what has come to [`Self::lines`]. Nothing is lost if it is cancelled.
     pub async fn read(&mut self) -> anyhow::Result<()> {
+        // Not until now, so that what was read last has gone on its way first.
+        if std::mem::take(&mut self.owes_acknowledgement) {
+            self.acknowledge();
+        }
         let count = match &mut self.stream {
             Stream::Plain(socket) => socket.read(self.lines.space()).await,
             Stream::Tls(secured) => secured.read(self.lines.space()).await,
         }?;
         ensure!(count > 0, "the server closed the connection");
         self.lines.filled(count);
-        self.acknowledge();
+        self.owes_acknowledgement = true;
         Ok(())
     }
 
     /// A server holds back its next line until our kernel acknowledges the last, which can take
-    /// 40 ms when we have nothing to answer. Linux forgets this option, so each read sets it.
+    /// 40 ms when we have nothing to answer. Linux forgets this option, so it is set after each read.
     fn acknowledge(&self) {
         #[cfg(target_os = "linux")]
         match &self.stream {
