@@ -1,6 +1,6 @@
 //! A book as EPUB 3. The same story always gives the same bytes.
 
-use std::io::{Cursor, Write};
+use std::io::{Seek, Write};
 
 use askama::Template;
 use sha2::{Digest, Sha256};
@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::Format;
-use super::html::{self, Colophon, Contents, Leaf, TitlePage};
+use super::html::{self, Colophon, Contents, Heading, Leaf, Markup, TitlePage};
 use super::model::Book;
 
 /// E-readers open a file whole, so a long section takes several.
@@ -20,31 +20,30 @@ struct Page<'a> {
     book: &'a Book,
     name: String,
     title: &'a str,
-    pieces: &'a [String],
+    pieces: &'a [Markup<'a>],
 }
 
 #[derive(Template)]
 #[template(path = "epub_package.xml")]
 struct Package<'a> {
     book: &'a Book,
+    /// Made from the text, so that a library takes a longer story for a new book.
     identifier: String,
-    pages: &'a [Page<'a>],
+    /// Each page's name, and what must be declared of it.
+    pages: Vec<(String, Option<&'static str>)>,
 }
 
-pub fn render(book: &Book) -> anyhow::Result<Vec<u8>> {
-    let mut leaves = html::story(book)?;
-    leaves.extend(html::appendices(book, book.pictures.iter())?);
-    let cover =
-        [TitlePage { cover: &book.cover }.render()?, Colophon { cover: &book.cover }.render()?];
-    let contents = [Contents { leaves: &leaves, in_files: true }.render()?];
+pub fn write(book: &Book, out: impl Write + Seek) -> anyhow::Result<()> {
+    let (leaves, cover) = (html::leaves(book), &book.cover);
+    let front: [Markup; 2] = [Box::new(TitlePage { cover }), Box::new(Colophon { cover })];
+    let contents: [Markup; 1] = [Box::new(Contents::of(&leaves, true))];
     let mut pages = vec![
-        Page { book, name: "cover".into(), title: book.cover.title, pieces: &cover },
+        Page { book, name: "cover".into(), title: cover.title, pieces: &front },
         Page { book, name: "contents".into(), title: "Contents", pieces: &contents },
     ];
     pages.extend(leaves.iter().flat_map(|leaf| paginate(book, leaf)));
-    let package = Package { book, identifier: identifier(&pages), pages: &pages };
 
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut zip = ZipWriter::new(out);
     let packed = SimpleFileOptions::default().last_modified_time(DateTime::default());
     let mut add = |name: &str, options: SimpleFileOptions, text: &str| -> anyhow::Result<()> {
         zip.start_file(name, options)?;
@@ -53,36 +52,29 @@ pub fn render(book: &Book) -> anyhow::Result<Vec<u8>> {
     // Readers know an EPUB by this file, which must come first and uncompressed.
     add("mimetype", packed.compression_method(CompressionMethod::Stored), Format::Epub.mime())?;
     add("META-INF/container.xml", packed, include_str!("templates/epub_container.xml"))?;
-    add("book/package.opf", packed, &package.render()?)?;
     add("book/type.css", packed, html::TYPE)?;
-    for page in &pages {
-        add(&format!("book/{}.xhtml", page.name), packed, &page.render()?)?;
+    let (mut hash, mut declared) = (Sha256::new(), Vec::new());
+    for page in pages {
+        let text = page.render()?;
+        add(&format!("book/{}.xhtml", page.name), packed, &text)?;
+        hash.update(&text);
+        declared.push((page.name, property(&text)));
     }
-    Ok(zip.finish()?.into_inner())
+    let identifier = format!("greenroom:{:.32x}", hash.finalize());
+    add("book/package.opf", packed, &Package { book, identifier, pages: declared }.render()?)?;
+    Ok(zip.finish().map(drop)?)
 }
 
 fn paginate<'a>(book: &'a Book, leaf: &'a Leaf) -> impl Iterator<Item = Page<'a>> {
+    let Heading { anchor, label, .. } = &leaf.heading;
     leaf.pieces.chunks(PIECES_A_FILE).enumerate().map(move |(place, pieces)| {
-        let name =
-            if place == 0 { leaf.anchor.clone() } else { format!("{}-{place}", leaf.anchor) };
-        Page { book, name, title: &leaf.label, pieces }
+        let name = if place == 0 { anchor.clone() } else { format!("{anchor}-{place}") };
+        Page { book, name, title: label, pieces }
     })
 }
 
-/// Made from the text, so that a library takes a longer story for a new book.
-fn identifier(pages: &[Page]) -> String {
-    let mut hash = Sha256::new();
-    pages.iter().flat_map(|page| page.pieces).for_each(|piece| hash.update(piece));
-    format!("greenroom:{:.32x}", hash.finalize())
-}
-
-impl Page<'_> {
-    /// What the package must declare of the page. Players' `<` is escaped, so any tag is ours.
-    fn property(&self) -> Option<&'static str> {
-        let has = |tag| self.pieces.iter().any(|piece| piece.contains(tag));
-        [("<nav", "nav"), ("<svg", "svg")]
-            .into_iter()
-            .find(|(tag, _)| has(*tag))
-            .map(|found| found.1)
-    }
+/// Players' `<` is escaped, so any tag is ours.
+fn property(page: &str) -> Option<&'static str> {
+    let properties = [("<nav", "nav"), ("<svg", "svg")];
+    properties.into_iter().find(|(tag, _)| page.contains(tag)).map(|(_, property)| property)
 }

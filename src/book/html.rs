@@ -1,6 +1,9 @@
 //! A book as markup that is both HTML and XHTML. The file, the EPUB and the web page share it.
 
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::iter;
 
 use askama::Template;
 
@@ -15,74 +18,85 @@ pub const LAYOUT: &str = include_str!("templates/layout.css");
 /// A new line changes only the last piece of its section, so this is the most that is sent again.
 const BLOCKS_A_PIECE: usize = 100;
 
+/// Markup that is whole in itself. It is not made until it is written out.
+pub type Markup<'a> = Box<dyn Display + 'a>;
+
 /// What has a line in the contents: the programme, a section, the reviews or an appendix.
-pub struct Leaf {
-    pub anchor: String,
-    pub label: String,
-    pub title: String,
-    pub author: Option<String>,
-    /// Markup, each piece whole in itself.
-    pub pieces: Vec<String>,
+pub struct Leaf<'a> {
+    pub heading: Heading<'a>,
+    pub pieces: Vec<Markup<'a>>,
 }
 
-impl Leaf {
-    fn named(anchor: String, label: &str, pieces: Vec<String>) -> Self {
-        Self { anchor, label: label.to_owned(), title: String::new(), author: None, pieces }
-    }
+#[derive(Clone, Default)]
+pub struct Heading<'a> {
+    pub anchor: String,
+    pub label: &'a str,
+    pub title: &'a str,
+    pub author: Option<&'a str>,
 }
 
 /// One self-contained file.
-pub fn render(book: &Book) -> askama::Result<String> {
-    let mut leaves = story(book)?;
-    leaves.extend(appendices(book, book.pictures.iter())?);
+pub fn write(book: &Book, out: &mut dyn Write) -> io::Result<()> {
+    let leaves = leaves(book);
     let cover = &book.cover;
     let (title_page, colophon) = (TitlePage { cover }, Colophon { cover });
-    let contents = Contents { leaves: &leaves, in_files: false };
-    File { book, title_page, contents, leaves: &leaves, colophon }.render()
+    let contents = Contents::of(&leaves, false);
+    File { book, title_page, contents, leaves: &leaves, colophon }.write_into(out)
+}
+
+pub fn leaves(book: &Book) -> Vec<Leaf<'_>> {
+    story(book).into_iter().chain(appendices(book, book.pictures.iter())).collect()
 }
 
 /// The programme, the sections and the reviews.
-pub fn story(book: &Book) -> askama::Result<Vec<Leaf>> {
+pub fn story(book: &Book) -> Vec<Leaf<'_>> {
     let mut leaves = Vec::new();
-    if !book.programme.is_empty() {
-        leaves.push(unnumbered(book.form, "programme", book.opening(), &book.programme)?);
-    }
+    leaves.extend(unnumbered(book.form, "programme", book.opening(), &book.programme));
     for (section, number) in book.sections.iter().zip(1..) {
         let Section { label, title, author, passage } = section;
-        let (label, title, author) = (label.clone(), title.clone(), author.clone());
-        let leaf = Leaf { anchor: format!("s{number}"), label, title, author, pieces: Vec::new() };
-        leaves.push(filled(leaf, book.form, "section", passage)?);
+        let (anchor, author) = (format!("s{number}"), author.as_deref());
+        leaves.push(filled(
+            Heading { anchor, label, title, author },
+            book.form,
+            "section",
+            passage,
+        ));
     }
-    if !book.reviews.is_empty() {
-        leaves.push(unnumbered(book.form, "reviews", "Reviews", &book.reviews)?);
-    }
-    Ok(leaves)
+    leaves.extend(unnumbered(book.form, "reviews", "Reviews", &book.reviews));
+    leaves
 }
 
 pub fn appendices<'a>(
-    book: &Book,
+    book: &'a Book,
     pictures: impl Iterator<Item = &'a Picture>,
-) -> askama::Result<Vec<Leaf>> {
-    let appendix = |(picture, number): (&Picture, usize)| {
+) -> impl Iterator<Item = Leaf<'a>> {
+    pictures.zip(1..).map(move |(picture, number)| {
         let anchor = format!("appendix{number}");
-        let piece = Figure { book, picture, anchor: Some(&anchor) }.render()?;
-        Ok(Leaf { title: picture.title.clone(), ..Leaf::named(anchor, "Appendix", vec![piece]) })
-    };
-    pictures.zip(1..).map(appendix).collect()
+        let figure = Figure { book, picture, anchor: Some(anchor.clone()) };
+        let heading = Heading { anchor, label: "Appendix", title: &picture.title, author: None };
+        Leaf { heading, pieces: vec![Box::new(figure)] }
+    })
 }
 
-fn unnumbered(form: Form, anchor: &str, label: &str, passage: &Passage) -> askama::Result<Leaf> {
-    filled(Leaf::named(anchor.to_owned(), label, Vec::new()), form, "matter", passage)
+fn unnumbered<'a>(
+    form: Form,
+    anchor: &str,
+    label: &'a str,
+    passage: &'a Passage,
+) -> Option<Leaf<'a>> {
+    let heading = Heading { anchor: anchor.to_owned(), label, ..Heading::default() };
+    (!passage.is_empty()).then(|| filled(heading, form, "matter", passage))
 }
 
-fn filled(mut leaf: Leaf, form: Form, class: &str, passage: &Passage) -> askama::Result<Leaf> {
-    let cued: Vec<_> = passage.cued().collect();
-    let mut chunks = cued.chunks(BLOCKS_A_PIECE);
-    let blocks = chunks.next().unwrap_or_default();
-    let first = Piece { form, class, head: Some((&leaf, passage)), blocks }.render();
-    let rest = chunks.map(|blocks| Piece { form, class: "more", head: None, blocks }.render());
-    leaf.pieces = std::iter::once(first).chain(rest).collect::<askama::Result<_>>()?;
-    Ok(leaf)
+fn filled<'a>(heading: Heading<'a>, form: Form, class: &'a str, passage: &'a Passage) -> Leaf<'a> {
+    let mut cued = passage.cued();
+    let mut next_blocks = || cued.by_ref().take(BLOCKS_A_PIECE).collect::<Vec<_>>();
+    let head = Some((heading.clone(), passage));
+    let first = Piece { form, class, head, blocks: next_blocks() };
+    let rest = iter::repeat_with(next_blocks).take_while(|blocks| !blocks.is_empty());
+    let rest = rest.map(|blocks| Piece { form, class: "more", head: None, blocks });
+    let pieces = iter::once(first).chain(rest).map(|piece| Box::new(piece) as Markup).collect();
+    Leaf { heading, pieces }
 }
 
 #[derive(Template)]
@@ -91,7 +105,7 @@ struct File<'a> {
     book: &'a Book,
     title_page: TitlePage<'a>,
     contents: Contents<'a>,
-    leaves: &'a [Leaf],
+    leaves: &'a [Leaf<'a>],
     colophon: Colophon<'a>,
 }
 
@@ -110,9 +124,15 @@ pub struct Colophon<'a> {
 #[derive(Template)]
 #[template(path = "contents.html")]
 pub struct Contents<'a> {
-    pub leaves: &'a [Leaf],
+    headings: Vec<Heading<'a>>,
     /// Whether each leaf is a file of its own, as in an EPUB.
-    pub in_files: bool,
+    in_files: bool,
+}
+
+impl<'a> Contents<'a> {
+    pub fn of(leaves: &[Leaf<'a>], in_files: bool) -> Self {
+        Self { headings: leaves.iter().map(|leaf| leaf.heading.clone()).collect(), in_files }
+    }
 }
 
 #[derive(Template)]
@@ -120,8 +140,8 @@ pub struct Contents<'a> {
 struct Piece<'a> {
     form: Form,
     class: &'a str,
-    head: Option<(&'a Leaf, &'a Passage)>,
-    blocks: &'a [(&'a Block, bool)],
+    head: Option<(Heading<'a>, &'a Passage)>,
+    blocks: Vec<(&'a Block, bool)>,
 }
 
 #[derive(Template)]
@@ -129,7 +149,7 @@ struct Piece<'a> {
 pub struct Figure<'a> {
     pub book: &'a Book,
     pub picture: &'a Picture,
-    pub anchor: Option<&'a str>,
+    pub anchor: Option<String>,
 }
 
 impl Figure<'_> {

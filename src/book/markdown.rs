@@ -1,11 +1,13 @@
 //! A book as CommonMark, with a table where a picture is a grid.
 
+use std::io::{self, Write};
+
 use super::escape::literal;
 use super::model::{Block, Book, Facts, Form, Passage, Role};
 use super::picture::{Drawing, GridRow, Picture, Skein, Track};
 
-pub fn render(book: &Book) -> String {
-    let mut page = Page { book, text: String::new() };
+pub fn write(book: &Book, out: &mut dyn Write) -> io::Result<()> {
+    let mut page = Page { book, out, gap: "", written: Ok(()) };
     page.cover();
     page.contents();
     if !book.programme.is_empty() {
@@ -26,24 +28,24 @@ pub fn render(book: &Book) -> String {
     book.pictures.iter().for_each(|picture| page.picture(picture));
     page.add("---");
     page.add(book.cover.credit());
-    page.text
+    page.written
 }
 
 struct Page<'a> {
     book: &'a Book,
-    text: String,
+    out: &'a mut dyn Write,
+    /// What goes before the next paragraph.
+    gap: &'static str,
+    written: io::Result<()>,
 }
 
 impl Page<'_> {
     fn add(&mut self, paragraph: impl AsRef<str>) {
-        if paragraph.as_ref().is_empty() {
-            return;
+        let paragraph = paragraph.as_ref();
+        if !paragraph.is_empty() && self.written.is_ok() {
+            self.written = writeln!(self.out, "{}{paragraph}", self.gap);
+            self.gap = "\n";
         }
-        if !self.text.is_empty() {
-            self.text.push('\n');
-        }
-        self.text.push_str(paragraph.as_ref());
-        self.text.push('\n');
     }
 
     fn add_lines(&mut self, lines: impl Iterator<Item = String>) {

@@ -14,6 +14,8 @@ mod read;
 #[cfg(test)]
 mod tests;
 
+use std::io::{Cursor, Seek, Write};
+
 use bind::Binder;
 pub use format::{Format, UnknownFormat};
 pub use model::{Book, Cover};
@@ -21,12 +23,22 @@ pub use read::{NoSuchTable, export};
 
 impl Book {
     pub fn render(&self, format: Format) -> anyhow::Result<Vec<u8>> {
-        Ok(match format {
-            Format::Markdown => markdown::render(self).into_bytes(),
-            Format::Html => html::render(self)?.into_bytes(),
-            Format::Epub => epub::render(self)?,
-            Format::Json => (serde_json::to_string_pretty(self)? + "\n").into_bytes(),
-        })
+        let mut bytes = Cursor::new(Vec::new());
+        self.write(format, &mut bytes).map(|()| bytes.into_inner())
+    }
+
+    /// Holds no more of the result than a piece at a time.
+    pub fn write(&self, format: Format, out: &mut (impl Write + Seek)) -> anyhow::Result<()> {
+        match format {
+            Format::Markdown => markdown::write(self, out)?,
+            Format::Html => html::write(self, out)?,
+            Format::Epub => epub::write(self, out)?,
+            Format::Json => {
+                serde_json::to_writer_pretty(&mut *out, self)?;
+                writeln!(out)?;
+            }
+        }
+        Ok(())
     }
 
     /// "the-town-2027-01-02.epub".

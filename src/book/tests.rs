@@ -229,7 +229,7 @@ fn a_long_section_takes_several_files_of_an_epub_and_loses_no_line() {
     let lines = (0..2_500).map(|number| speech("Pike", &format!("line {number}.")));
     let files = unzipped(&bound(&["Ana"], [section("Scene 1")].into_iter().chain(lines)));
     let counts: Vec<_> = files.iter().map(|(_, text)| text.matches(">line ").count()).collect();
-    assert!(counts.ends_with(&[0, 1_000, 1_000, 500]), "{counts:?}");
+    assert!(counts.ends_with(&[0, 1_000, 1_000, 500, 0]), "{counts:?}");
     assert_eq!(files[0], ("mimetype".into(), "application/epub+zip".into()));
 }
 

@@ -1,17 +1,14 @@
 //! One version of a page, in pieces, and what a reader of an earlier version lacks.
 
+use std::io::{self, Write};
 use std::ops::Range;
 
-use axum::body::Bytes;
 use sha2::{Digest, Sha256};
 
 /// A reader who is further behind is sent every piece.
 const MOST_VERSIONS: usize = 64;
-/// Stands for a piece that the reader has. page.js knows it.
-const SAME: &str = "<hr>";
 
 pub struct Issue {
-    markup: Bytes,
     pieces: Vec<Piece>,
     /// This one, then those before it.
     versions: Vec<String>,
@@ -19,61 +16,44 @@ pub struct Issue {
 
 struct Piece {
     span: Range<usize>,
+    digest: [u8; 32],
     /// How many earlier versions in a row had it, in this place.
     age: usize,
 }
 
-/// An issue whose markup has yet to be given room.
-pub struct Proof {
-    pieces: Vec<Piece>,
-    versions: Vec<String>,
-}
-
-impl Proof {
-    /// Also gives the markup.
-    pub fn new(texts: Vec<String>, before: Option<&Issue>) -> (Self, Vec<u8>) {
-        let mut markup = Vec::with_capacity(texts.iter().map(String::len).sum());
-        let mut pieces = Vec::with_capacity(texts.len());
-        for (place, text) in texts.into_iter().enumerate() {
-            let age = before.and_then(|before| before.age_of(place, &text));
-            let span = markup.len()..markup.len() + text.len();
-            pieces.push(Piece { span, age: age.map_or(0, |age| age + 1) });
-            markup.extend_from_slice(text.as_bytes());
+impl Issue {
+    /// Writes the markup to `out`, and keeps none of it.
+    pub fn set(
+        texts: impl Iterator<Item = String>,
+        before: Option<&Self>,
+        out: &mut impl Write,
+    ) -> io::Result<Self> {
+        let (mut pieces, mut whole, mut end) = (Vec::new(), Sha256::new(), 0);
+        for (place, text) in texts.enumerate() {
+            out.write_all(text.as_bytes())?;
+            let digest = Sha256::digest(&text).into();
+            let earlier = before.and_then(|before| before.pieces.get(place));
+            let age = earlier.filter(|piece| piece.digest == digest).map_or(0, |same| same.age + 1);
+            pieces.push(Piece { span: end..end + text.len(), digest, age });
+            whole.update(digest);
+            end += text.len();
         }
         // Not the table's revision, which would tell of moves made in private.
-        let version = format!("{:.20x}", Sha256::digest(&markup));
+        let version = format!("{:.20x}", whole.finalize());
         let earlier = before.iter().flat_map(|before| before.versions.iter().cloned());
         let versions = std::iter::once(version).chain(earlier).take(MOST_VERSIONS).collect();
-        (Self { pieces, versions }, markup)
+        Ok(Self { pieces, versions })
     }
 
-    pub fn with(self, markup: Bytes) -> Issue {
-        Issue { markup, pieces: self.pieces, versions: self.versions }
-    }
-}
-
-impl Issue {
     pub fn version(&self) -> &str {
         &self.versions[0]
     }
 
-    pub fn whole(&self) -> Bytes {
-        self.markup.clone()
-    }
-
-    /// Every piece in order, with a placeholder for each that `version` had too.
-    pub fn since(&self, version: &str) -> Vec<Bytes> {
+    /// Where each piece lies in the markup, unless `version` had it too.
+    pub fn since(&self, version: &str) -> impl Iterator<Item = Option<Range<usize>>> {
         let behind = self.versions.iter().position(|known| known == version);
-        let part = |piece: &Piece| match behind {
-            Some(behind) if piece.age >= behind => Bytes::from_static(SAME.as_bytes()),
-            _ => self.markup.slice(piece.span.clone()),
-        };
-        self.pieces.iter().map(part).collect()
-    }
-
-    fn age_of(&self, place: usize, text: &str) -> Option<usize> {
-        let piece = self.pieces.get(place)?;
-        (self.markup[piece.span.clone()] == *text.as_bytes()).then_some(piece.age)
+        let is_new = move |piece: &Piece| behind.is_none_or(|behind| piece.age < behind);
+        self.pieces.iter().map(move |piece| is_new(piece).then(|| piece.span.clone()))
     }
 }
 
@@ -98,14 +78,14 @@ mod tests {
         ) {
             let (mut latest, mut versions) = (None, Vec::new());
             for page in &pages {
-                let (proof, markup) = Proof::new(page.clone(), latest.as_ref());
-                versions.push(latest.insert(proof.with(markup.into())).version().to_owned());
+                let issue = Issue::set(page.iter().cloned(), latest.as_ref(), &mut io::sink());
+                versions.push(latest.insert(issue.unwrap()).version().to_owned());
             }
-            let latest = latest.unwrap();
+            let (latest, markup) = (latest.unwrap(), pages.last().unwrap().concat());
             for (had, version) in pages.iter().zip(versions) {
-                let parts = latest.since(&version).into_iter().enumerate();
-                let has = parts.map(|(at, part)| if part == SAME { had[at].clone().into() } else { part });
-                prop_assert_eq!(has.collect::<Vec<_>>().concat(), latest.whole());
+                let parts = latest.since(&version).enumerate();
+                let has = parts.map(|(at, span)| span.map_or_else(|| &*had[at], |span| &markup[span]));
+                prop_assert_eq!(&has.collect::<String>(), &markup);
             }
         }
     }

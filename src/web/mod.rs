@@ -1,16 +1,18 @@
 //! The read-only pages. They share nothing with the host but the database file.
 //!
 //! `connection` bounds the readers, `routes` answers them, `press` sets a story when it has
-//! changed, and `shelf` keeps what was set within a fixed amount of memory.
+//! changed, and `shelf` keeps each `sheet` that was set, within a fixed amount of room.
 
 mod connection;
 mod issue;
 mod page;
 mod press;
 mod routes;
+mod sheet;
 mod shelf;
 
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 pub(crate) use connection::accept;
@@ -31,4 +33,9 @@ pub async fn serve(
         () = shutdown => {}
     }
     Ok(())
+}
+
+/// A panic leaves no connection, shelf or sheet half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Html;
 use greenroom_port::{Message, Span};
 
-use crate::book::html::{self, Colophon, Contents, Figure, TitlePage};
+use crate::book::html::{self, Colophon, Contents, Figure, Markup, TitlePage};
 use crate::book::picture::{Drawing, Picture};
 use crate::book::{Book, Format, clean};
 use crate::table::Overview;
@@ -41,28 +41,31 @@ struct Table<'a> {
 struct Spans<'a>(&'a Message);
 
 /// All that a move can change, in order. Each piece is one element.
-pub fn pieces(book: &Book, overview: &Overview, token: &str) -> askama::Result<Vec<String>> {
+pub fn pieces<'a>(
+    book: &'a Book,
+    overview: &'a Overview,
+    token: &'a str,
+) -> impl Iterator<Item = String> {
     let cover = &book.cover;
     // A track tells how things stand now, so it goes beside the story rather than after it.
     let is_track = |picture: &&Picture| matches!(picture.drawing, Drawing::Tracks(_));
     let (tracks, others): (Vec<_>, Vec<_>) = book.pictures.iter().partition(is_track);
     let tracks = tracks.into_iter().map(|picture| Figure { book, picture, anchor: None }).collect();
 
-    let mut leaves = html::story(book)?;
+    let mut leaves = html::story(book);
     let in_story = leaves.len();
-    leaves.extend(html::appendices(book, others.into_iter())?);
-    let contents = Contents { leaves: &leaves, in_files: false };
-    let mut pieces = vec![
-        TitlePage { cover }.render()? + Shortcuts { over: cover.over }.render()?.as_str(),
-        if leaves.len() > 1 { contents.render()? } else { String::new() },
+    leaves.extend(html::appendices(book, others.into_iter()));
+    let mut pieces: Vec<Markup> = vec![
+        Box::new(format!("{}{}", TitlePage { cover }, Shortcuts { over: cover.over })),
+        if leaves.len() > 1 { Box::new(Contents::of(&leaves, false)) } else { Box::new("") },
     ];
     let appendices = leaves.split_off(in_story);
     pieces.extend(leaves.into_iter().flat_map(|leaf| leaf.pieces));
-    pieces.push(Table { overview, tracks, token }.render()?);
+    pieces.push(Box::new(Table { overview, tracks, token }));
     pieces.extend(appendices.into_iter().flat_map(|leaf| leaf.pieces));
-    pieces.push(Colophon { cover }.render()?);
+    pieces.push(Box::new(Colophon { cover }));
     let form = book.form.name();
-    Ok(pieces.into_iter().map(|piece| format!("<div class=\"{form}\">{piece}</div>")).collect())
+    pieces.into_iter().map(move |piece| format!("<div class=\"{form}\">{piece}</div>"))
 }
 
 /// A page with one sentence of ours on it.

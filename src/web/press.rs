@@ -1,18 +1,17 @@
 //! Sets stories for readers: one at a time, and only when the table has changed.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use axum::body::Bytes;
-
-use super::issue::{Issue, Proof};
-use super::page;
+use super::issue::Issue;
+use super::sheet::Sheet;
 use super::shelf::Shelf;
+use super::{lock, page};
 use crate::book::{Book, Format};
 use crate::store::{self, Store, TableId};
 use crate::table;
 
-const SHELF_BYTES: u32 = 64 << 20;
+const SHELF_BYTES: u32 = 16 << 20;
 
 pub struct Press {
     /// For look-ups, which must not wait behind a long story.
@@ -20,6 +19,8 @@ pub struct Press {
     /// Whoever holds it may set a story. Turns go in order of arrival.
     reader: Arc<tokio::sync::Mutex<Store>>,
     shelf: Mutex<Shelf<Order, (u64, Arc<Print>)>>,
+    /// For long sheets. The database's is private, and on a real disk.
+    folder: PathBuf,
     prefix: String,
 }
 
@@ -30,14 +31,19 @@ struct Order {
     format: Option<Format>,
 }
 
-pub enum Print {
+pub struct Print {
+    pub form: Form,
+    pub sheet: Arc<Sheet>,
+}
+
+pub enum Form {
     Page { title: String, issue: Issue },
-    File { name: String, format: Format, bytes: Bytes },
+    File { name: String, format: Format },
 }
 
 pub enum Failure {
     NoSuchPage,
-    /// Slow readers hold all the memory that the pages may use.
+    /// Slow readers hold all the room that the pages may use.
     Busy,
     Fault(anyhow::Error),
 }
@@ -54,6 +60,7 @@ impl Press {
             index: Mutex::new(Store::open_read_only(database)?),
             reader: Arc::new(Store::open_read_only(database)?.into()),
             shelf: Mutex::new(Shelf::of_bytes(SHELF_BYTES)),
+            folder: database.with_file_name("."),
             prefix: prefix.to_owned(),
         })
     }
@@ -94,33 +101,33 @@ impl Press {
             Ok::<_, Failure>((revision, overview, book))
         })?;
         let before = lock(&self.shelf).take(&order).map(|(_, print)| print);
-        let print = Arc::new(match order.format {
+        let mut proof = Sheet::begin(&self.folder);
+        let form = match order.format {
             Some(format) => {
-                drop(before);
-                let bytes = self.admit(book.render(format)?)?;
-                Print::File { name: book.file_name(format), format, bytes }
+                book.write(format, &mut proof)?;
+                Form::File { name: book.file_name(format), format }
             }
             None => {
-                let pieces = page::pieces(&book, &overview, &order.token)?;
-                let (proof, markup) = Proof::new(pieces, before.as_deref().and_then(Print::issue));
-                drop(before);
-                Print::Page { title: book.cover.heading(), issue: proof.with(self.admit(markup)?) }
+                let pieces = page::pieces(&book, &overview, &order.token);
+                let issue =
+                    Issue::set(pieces, before.as_deref().and_then(Print::issue), &mut proof);
+                Form::Page { title: book.cover.heading(), issue: issue? }
             }
-        });
+        };
+        drop(before);
+        let sheet =
+            Sheet::finish(proof, |size| lock(&self.shelf).reserve(size).ok_or(Failure::Busy))?;
+        let print = Arc::new(Print { form, sheet });
         lock(&self.shelf).put(order, (revision, print.clone()));
         Ok(print)
-    }
-
-    fn admit(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
-        lock(&self.shelf).admit(bytes).ok_or(Failure::Busy)
     }
 }
 
 impl Print {
     pub fn issue(&self) -> Option<&Issue> {
-        match self {
-            Self::Page { issue, .. } => Some(issue),
-            Self::File { .. } => None,
+        match &self.form {
+            Form::Page { issue, .. } => Some(issue),
+            Form::File { .. } => None,
         }
     }
 }
@@ -129,9 +136,4 @@ impl Print {
 fn look_up(store: &Store, token: &str) -> Result<(TableId, u64), Failure> {
     let table = store.table_with_page(token)?.ok_or(Failure::NoSuchPage)?;
     Ok((table, store.revision(table)?.ok_or(Failure::NoSuchPage)?))
-}
-
-/// A panic leaves neither a connection nor the shelf half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

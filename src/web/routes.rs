@@ -1,11 +1,10 @@
 //! What each address gives. Links between them are relative, so a proxy may put them under any path.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER};
@@ -15,7 +14,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 
 use super::page;
-use super::press::{Failure, Press, Print};
+use super::press::{Failure, Form, Press, Print};
+use super::sheet::{Part, words};
 use crate::book::{Format, html};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; \
@@ -31,13 +31,16 @@ const GUARDS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
+/// Stands for a piece that the reader has. page.js knows it.
+const SAME: &str = "<hr>";
+
 type Reply = Result<Response, Failure>;
 /// An address that cannot even be decoded gets the same answer as any other wrong one.
 type Parts<T> = Result<Path<T>, PathRejection>;
 
 pub fn router(press: Press) -> Router {
-    let style = || vec![html::TYPE.into(), html::LAYOUT.into(), page::STYLE.into()];
-    let script = || vec![page::SCRIPT.into()];
+    let style = || [html::TYPE, html::LAYOUT, page::STYLE].map(words).into();
+    let script = || vec![words(page::SCRIPT)];
     Router::new()
         .route("/t/page.css", get(async move || joined("text/css; charset=utf-8", style())))
         .route("/t/page.js", get(async move || joined("text/javascript; charset=utf-8", script())))
@@ -79,19 +82,21 @@ async fn changes(
     if had == issue.version() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let pieces = joined(Format::Html.mime(), issue.since(&had));
+    let part =
+        |span: Option<_>| span.map_or(words(SAME), |span| Part::Of(print.sheet.clone(), span));
+    let pieces = joined(Format::Html.mime(), issue.since(&had).map(part).collect());
     Ok(([("page-version", issue.version())], pieces).into_response())
 }
 
 fn whole(print: &Print, token: &str) -> Reply {
-    Ok(match print {
-        Print::Page { title, issue } => {
+    Ok(match &print.form {
+        Form::Page { title, issue } => {
             let head = page::Head { title, token, version: issue.version() }.render()?;
-            joined(Format::Html.mime(), vec![head.into(), issue.whole(), page::FOOT.into()])
+            joined(Format::Html.mime(), vec![words(head), print.sheet.whole(), words(page::FOOT)])
         }
-        Print::File { name, format, bytes } => {
+        Form::File { name, format } => {
             let saved_as = [(CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
-            (saved_as, joined(format.mime(), vec![bytes.clone()])).into_response()
+            (saved_as, joined(format.mime(), vec![print.sheet.whole()])).into_response()
         }
     })
 }
@@ -105,11 +110,10 @@ fn unpunctuated(end: &str) -> &str {
     end.trim_end_matches(['.', ',', ';', ':', '!', ')', '>', ' '])
 }
 
-/// Sends the parts without copying them, so that a reader costs no memory of their own.
-fn joined(mime: &str, parts: Vec<Bytes>) -> Response {
-    let length = parts.iter().map(Bytes::len).sum::<usize>().to_string();
+fn joined(mime: &str, parts: Vec<Part>) -> Response {
+    let length = parts.iter().map(Part::length).sum::<usize>().to_string();
     let body =
-        Body::from_stream(futures_util::stream::iter(parts.into_iter().map(Ok::<_, Infallible>)));
+        Body::from_stream(futures_util::stream::iter(parts.into_iter().flat_map(Part::chunks)));
     ([(CONTENT_TYPE, mime), (CONTENT_LENGTH, &length)], body).into_response()
 }
 

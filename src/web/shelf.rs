@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const MOST_ITEMS: usize = 1024;
@@ -15,16 +14,8 @@ pub struct Shelf<K, V> {
     size: u32,
 }
 
-struct Counted {
-    bytes: Box<[u8]>,
-    _room: OwnedSemaphorePermit,
-}
-
-impl AsRef<[u8]> for Counted {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
+/// Some of a shelf's room, until it is dropped.
+pub type Space = OwnedSemaphorePermit;
 
 impl<K: PartialEq, V> Shelf<K, V> {
     pub fn of_bytes(size: u32) -> Self {
@@ -44,13 +35,13 @@ impl<K: PartialEq, V> Shelf<K, V> {
         self.items.push_back((key, value));
     }
 
-    /// Counts `bytes` until their last clone is dropped, and throws out old items to make room.
-    /// What is larger than the whole shelf must have it to itself. `None` if readers hold too much.
-    pub fn admit(&mut self, bytes: Vec<u8>) -> Option<Bytes> {
-        let share = bytes.len().min(self.size as usize) as u32;
+    /// Throws out old items to make room. What is larger than the whole shelf must have it to
+    /// itself. `None` if readers hold too much.
+    pub fn reserve(&mut self, bytes: usize) -> Option<Space> {
+        let share = bytes.min(self.size as usize) as u32;
         loop {
-            if let Ok(_room) = self.room.clone().try_acquire_many_owned(share) {
-                return Some(Bytes::from_owner(Counted { bytes: bytes.into(), _room }));
+            if let Ok(space) = self.room.clone().try_acquire_many_owned(share) {
+                return Some(space);
             }
             self.items.pop_front()?;
         }
@@ -65,19 +56,19 @@ mod tests {
     fn the_oldest_item_makes_room() {
         let mut shelf = Shelf::of_bytes(10);
         for key in ["a", "b", "c"] {
-            let bytes = shelf.admit(vec![0; 4]).unwrap();
-            shelf.put(key, bytes);
+            let space = shelf.reserve(4).unwrap();
+            shelf.put(key, space);
         }
         assert_eq!(["a", "b", "c"].map(|key| shelf.take(&key).is_some()), [false, true, true]);
     }
 
     #[test]
     fn what_a_reader_holds_counts_until_they_let_go() {
-        let mut shelf = Shelf::<(), Bytes>::of_bytes(10);
-        let held = shelf.admit(vec![0; 8]).unwrap().slice(..1);
-        assert!(shelf.admit(vec![0; 3]).is_none());
-        assert!(shelf.admit(vec![0; 2]).is_some());
+        let mut shelf = Shelf::<(), Space>::of_bytes(10);
+        let held = shelf.reserve(8).unwrap();
+        assert!(shelf.reserve(3).is_none());
+        assert!(shelf.reserve(2).is_some());
         drop(held);
-        assert!(shelf.admit(vec![0; 50]).is_some());
+        assert!(shelf.reserve(50).is_some());
     }
 }

@@ -144,6 +144,26 @@ fn a_reader_is_sent_only_what_has_changed() {
 }
 
 #[test]
+fn a_story_too_long_to_keep_in_memory_is_served_whole_and_leaves_no_file() {
+    let (story, site) = in_a_scene();
+    let files = || std::fs::read_dir(story.file(".")).unwrap().count();
+    let before = files();
+    for number in 0..150 {
+        story.play(&format!("bo: Line {number}. {}", "Rain & wind. ".repeat(200)));
+    }
+    let version = site.version();
+    story.play("bo: The latest.");
+    for format in Format::ALL {
+        assert_eq!(site.at(&format!("/story.{}", format.extension())).body, story.book(format));
+    }
+    let (page, changes) = (site.at(""), site.changes(&version));
+    assert_eq!(page.text().matches("Rain &#38; wind.").count(), 150 * 200);
+    assert!(changes.text().contains("The latest.") && !changes.text().contains("Line 50."));
+    assert!(changes.text().split("<hr>").all(|piece| page.text().contains(piece)));
+    assert_eq!(files(), before);
+}
+
+#[test]
 fn readers_who_stall_hold_up_no_move_and_no_erasing() {
     let (story, site) = in_a_scene();
     // More than the sockets' buffers hold: each `<` is five bytes on the page.

@@ -13,14 +13,14 @@
   </metadata>
   <manifest>
     <item id="type" href="type.css" media-type="text/css"/>
-    {%- for page in pages %}
-    <item id="{{ page.name }}" href="{{ page.name }}.xhtml" media-type="application/xhtml+xml"
-      {%- if let Some(property) = page.property() %} properties="{{ property }}"{% endif %}/>
+    {%- for (name, property) in pages %}
+    <item id="{{ name }}" href="{{ name }}.xhtml" media-type="application/xhtml+xml"
+      {%- if let Some(property) = property %} properties="{{ property }}"{% endif %}/>
     {%- endfor %}
   </manifest>
   <spine>
-    {%- for page in pages %}
-    <itemref idref="{{ page.name }}"/>
+    {%- for (name, _) in pages %}
+    <itemref idref="{{ name }}"/>
     {%- endfor %}
   </spine>
 </package>
