@@ -1,7 +1,8 @@
 //! `greenroom run`: the daemon.
 //!
 //! The main thread has the signals and every IRC network. The host, each Matrix account, the web
-//! page and the metrics have a thread each, so that none of them can hold up another.
+//! page and the metrics have a thread each, so that none of them can hold up another. IRC least of
+//! all may wait for a commit: a Secret must leave the moment that the server has named its reader.
 
 use std::collections::HashMap;
 use std::net::{SocketAddr, TcpListener};
@@ -165,13 +166,9 @@ impl Parts {
         };
         if is_light {
             self.running.spawn_local(serve());
-            return;
+        } else {
+            self.running.spawn_blocking(move || run_alone(serve()));
         }
-        self.running.spawn_blocking(move || {
-            let mut builder = Builder::new_multi_thread();
-            builder.worker_threads(2).thread_stack_size(STACK_BYTES).enable_all();
-            run_on(builder.build()?, serve())
-        });
     }
 
     fn serve_http(
@@ -181,7 +178,7 @@ impl Parts {
     ) {
         let stopping = self.stopping.clone();
         let serve = async || serve(tokio::net::TcpListener::from_std(listener)?, stopping).await;
-        self.running.spawn_blocking(move || run_on(runtime()?, serve()));
+        self.running.spawn_blocking(move || run_alone(serve()));
     }
 
     async fn finish(mut self) -> Result<()> {
@@ -227,7 +224,9 @@ fn open(
     Ok((host, ports))
 }
 
-fn run_on(runtime: Runtime, work: impl Future<Output = Result<()>>) -> Result<()> {
+/// On a runtime of its own.
+fn run_alone(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = runtime()?;
     let ended = runtime.block_on(work);
     runtime.shutdown_background();
     ended

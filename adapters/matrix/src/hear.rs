@@ -4,7 +4,6 @@ use anyhow::Result;
 use greenroom_port::{Inbound, Input, Manner, MessageId, Origin, Sender, Typed};
 use matrix_sdk::Room;
 use matrix_sdk::deserialized_responses::{VerificationLevel, VerificationState};
-use matrix_sdk::room::RoomMember;
 use matrix_sdk::ruma::events::room::message::{
     FileMessageEventContent, MessageType, Relation, RoomMessageEventContent,
 };
@@ -168,25 +167,26 @@ pub fn message_id(event: &EventId) -> MessageId {
     MessageId::new(event.as_str())
 }
 
+/// The SDK's `get_member` would ask its store for much more than this needs.
 pub async fn sender(room: &Room, user: &UserId) -> Result<Sender> {
-    let member = member(room, user).await?;
-    let moderator = member.as_ref().is_some_and(|member| member.can_kick());
-    let name = Person::new(user, member.as_ref().and_then(|member| member.display_name())).name;
+    let mut known = profile(room, user).await?;
+    // The sync brings the members who speak in it, but not those who spoke in a gap.
+    if known.is_none() {
+        match persist(|| room.sync_members()).await {
+            Err(error) if Failure::of(&error).is_general() => return Err(error),
+            _ => known = profile(room, user).await?,
+        }
+    }
+    let name = known.unwrap_or_else(|| Person::new(user, None)).name;
+    let moderator = room.power_levels_or_default().await.user_can_kick(user);
     Ok(Sender { id: player_id(user), name, guest: None, moderator })
 }
 
 async fn person(room: &Room, user: &UserId) -> Result<Person> {
-    let profile = room.client().state_store().get_profile(room.room_id(), user).await?;
-    Ok(Person::new(user, profile.as_ref().and_then(|event| event.content.displayname.as_deref())))
+    Ok(profile(room, user).await?.unwrap_or_else(|| Person::new(user, None)))
 }
 
-/// The sync brings the members who speak in it, but not those who spoke in a gap.
-async fn member(room: &Room, user: &UserId) -> Result<Option<RoomMember>> {
-    if let Ok(Some(member)) = room.get_member_no_sync(user).await {
-        return Ok(Some(member));
-    }
-    match persist(|| room.get_member(user)).await {
-        Err(error) if Failure::of(&error).is_general() => Err(error),
-        member => Ok(member.ok().flatten()),
-    }
+async fn profile(room: &Room, user: &UserId) -> Result<Option<Person>> {
+    let profile = room.client().state_store().get_profile(room.room_id(), user).await?;
+    Ok(profile.map(|event| Person::new(user, event.content.displayname.as_deref())))
 }

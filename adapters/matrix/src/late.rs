@@ -14,7 +14,7 @@ use matrix_sdk::deserialized_responses::{
 };
 use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, OwnedUserId};
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 use tracing::{debug, warn};
@@ -29,6 +29,8 @@ use crate::timeline::Heard;
 const KEY_WAIT: Duration = Duration::from_secs(40);
 /// Beyond this many, a waiting event is dropped from memory and fetched again in its turn.
 const MOST_KEPT: usize = 256;
+/// A restart can leave an event waiting in every room, and each fetch at once takes a connection.
+const MOST_AT_ONCE: usize = 4;
 const MOST_TOLD: usize = 10_000;
 const NO_KEY: &str = "I could not decrypt your message, so please send it again. \
     In Element, type /discardsession first.";
@@ -55,17 +57,26 @@ pub struct Lanes {
     shared: Arc<Shared>,
 }
 
-#[derive(Default)]
 struct Shared {
+    turns: Semaphore,
     keys_came: watch::Sender<()>,
     /// The encryption sessions whose sender knows that the bot cannot read them.
     told: Mutex<HashSet<(OwnedUserId, Option<String>)>>,
 }
 
+impl Shared {
+    /// The work takes no memory until its turn comes.
+    async fn in_turn<F: Future>(&self, work: impl FnOnce() -> F) -> F::Output {
+        let _turn = self.turns.acquire().await;
+        Box::pin(work()).await
+    }
+}
+
 impl Lanes {
     /// Takes up the events that were waiting when the last session ended.
     pub fn resume(session: &Session) -> Self {
-        let (tails, gate, shared) = Default::default();
+        let (tails, gate, keys_came, told) = Default::default();
+        let shared = Arc::new(Shared { turns: Semaphore::new(MOST_AT_ONCE), keys_came, told });
         let mut lanes = Self { session: session.clone(), tails, gate, next_number: 0, shared };
         let mut tickets = session.account.memory.tickets();
         tickets.sort_by_key(|ticket| ticket.number);
@@ -144,10 +155,11 @@ async fn resolve(
 ) -> Result<Vec<Input>> {
     let mut keys_came = shared.keys_came.subscribe();
     let Some(room) = session.joined(&ticket.room) else { return Ok(Vec::new()) };
+    let fetch = || persist(|| shared.in_turn(|| room.event(&ticket.id, None)));
     let mut heard = match heard {
         Some(heard) => heard,
         None => {
-            let event = persist(|| room.event(&ticket.id, None)).await?;
+            let event = fetch().await?;
             let Ticket { id, sender, .. } = ticket.clone();
             Heard { room: room.clone(), id, sender, time: 0, late: true, event }
         }
@@ -155,7 +167,8 @@ async fn resolve(
     heard.late = true;
     let mut waited = false;
     while sealed(&heard).is_some() {
-        heard.event = room.decrypt_event(heard.event.raw().cast_ref_unchecked(), None).await?;
+        let decrypt = || room.decrypt_event(heard.event.raw().cast_ref_unchecked(), None);
+        heard.event = shared.in_turn(decrypt).await?;
         let Some(info) = sealed(&heard) else { break };
         let why = match &info.reason {
             Reason::MissingMegolmSession { withheld_code: Some(code) }
@@ -167,7 +180,7 @@ async fn resolve(
             _ => Some(NO_KEY),
         };
         if why.is_some() || Instant::now() >= deadline && session.account.is_linked() {
-            return give_up(session, shared, &heard, why.unwrap_or(NO_KEY)).await;
+            return Box::pin(give_up(session, shared, &heard, why.unwrap_or(NO_KEY))).await;
         }
         waited = true;
         if timeout_at(deadline, keys_came.changed()).await.is_err() && !session.account.is_linked()
@@ -178,9 +191,9 @@ async fn resolve(
     }
     if waited {
         // It may have been redacted meanwhile, as people do with a message that got no answer.
-        heard.event = persist(|| room.event(&ticket.id, None)).await?;
+        heard.event = fetch().await?;
     }
-    hear::hear(session, &heard).await
+    Box::pin(hear::hear(session, &heard)).await
 }
 
 async fn give_up(

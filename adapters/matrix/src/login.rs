@@ -195,7 +195,8 @@ pub async fn borrow(settings: &Settings, bot: &UserId, token: &str) -> Result<Cl
 }
 
 async fn restore(settings: &Settings, device: &Device, store: &Path) -> Result<Opened> {
-    let config = SqliteStoreConfig::with_low_memory_config(store).pool_max_size(2);
+    let config =
+        SqliteStoreConfig::with_low_memory_config(store).pool_max_size(2).cache_size(128_000);
     let stores = StoreConfig::new(CrossProcessLockConfig::SingleProcess)
         .state_store(SqliteStateStore::open_with_config(&config).await?)
         .crypto_store(SqliteCryptoStore::open_with_config(&config).await?);

@@ -1,6 +1,8 @@
 //! Stands between a client and its homeserver, and spoils chosen requests.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use axum::body::to_bytes;
 use axum::extract::{Request, State};
@@ -31,8 +33,8 @@ struct Shared {
     upstream: String,
     faults: Vec<(&'static str, Fault)>,
     deferred: Vec<RequestBuilder>,
-    /// Each answered request's path and status.
-    answered: Vec<(String, StatusCode)>,
+    /// Each answered request's path and status, and when it was under way.
+    answered: Vec<(String, StatusCode, Range<Instant>)>,
 }
 
 pub struct Gateway {
@@ -69,7 +71,15 @@ impl Gateway {
     /// How many requests whose path holds `part` got `status`.
     pub fn count(&self, part: &str, status: u16) -> usize {
         let answered = &self.shared.lock().unwrap().answered;
-        answered.iter().filter(|(path, got)| path.contains(part) && *got == status).count()
+        answered.iter().filter(|(path, got, _)| path.contains(part) && *got == status).count()
+    }
+
+    /// The most requests whose path holds `part` that were under way together.
+    pub fn most_at_once(&self, part: &str) -> usize {
+        let answered = &self.shared.lock().unwrap().answered;
+        let spans = || answered.iter().filter(|(path, ..)| path.contains(part)).map(|one| &one.2);
+        let beside = |span: &Range<_>| spans().filter(|other| other.contains(&span.start)).count();
+        spans().map(beside).max().unwrap_or(0)
     }
 
     #[track_caller]
@@ -88,7 +98,7 @@ impl Drop for Gateway {
 async fn pass(State(shared): State<Arc<Mutex<Shared>>>, request: Request) -> Response {
     let (head, body) = request.into_parts();
     let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let path = head.uri.path().to_owned();
+    let (path, began) = (head.uri.path().to_owned(), Instant::now());
     let (url, fault) = {
         let shared = shared.lock().unwrap();
         let fault = shared.faults.iter().find(|(part, _)| path.contains(part));
@@ -116,6 +126,6 @@ async fn pass(State(shared): State<Arc<Mutex<Shared>>>, request: Request) -> Res
             _ => bad_gateway(),
         },
     };
-    shared.lock().unwrap().answered.push((path, response.status()));
+    shared.lock().unwrap().answered.push((path, response.status(), began..Instant::now()));
     response
 }

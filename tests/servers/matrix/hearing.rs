@@ -173,6 +173,23 @@ fn messages_wait_for_a_late_key_across_a_restart_and_hold_up_nobody_else() {
 
 #[test]
 #[ignore = "needs the Matrix lab"]
+fn messages_that_waited_in_many_rooms_are_fetched_a_few_at_a_time() {
+    let (mut stage, (ana, keys)) = (Stage::on(Server::A), player_with_slow_keys());
+    let rooms = [(); 8].map(|()| stage.room_of(&ana));
+    rooms.iter().for_each(|room| drop(ana.say(room, room)));
+    let waits =
+        |input: &Input| matches!(input, Input::Remember { key, .. } if key.starts_with("late/"));
+    eventually("all to wait", || (stage.count(waits) >= rooms.len()).then_some(()));
+
+    stage.kill();
+    keys.mend();
+    stage.start();
+    rooms.iter().for_each(|room| stage.hears(room, |_| ()));
+    assert!((1..=4).contains(&stage.gateway.most_at_once("/event/")));
+}
+
+#[test]
+#[ignore = "needs the Matrix lab"]
 fn a_sender_whose_key_never_comes_is_told_once_and_the_message_never_runs() {
     let (stage, (ana, keys)) = (Stage::on(Server::A), player_with_slow_keys());
     let room = stage.room_of(&ana);
