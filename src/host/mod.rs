@@ -24,6 +24,7 @@ use crate::store::{self, Counter, Durability, Store};
 pub use crate::table::Outcome;
 use crate::table::{self, House};
 
+pub const DEFAULT_COMMANDS_PER_SECOND: f64 = 5.0;
 /// Timers rung in one transaction, so that moves get their turn between.
 const RUNG_AT_ONCE: usize = 256;
 
@@ -43,7 +44,7 @@ impl Default for Settings {
         Self {
             prefix: "!".into(),
             seed: None,
-            commands_per_second: 5.0,
+            commands_per_second: DEFAULT_COMMANDS_PER_SECOND,
             public_url: None,
             links: Vec::new(),
         }

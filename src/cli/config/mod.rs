@@ -17,9 +17,9 @@ use url::Url;
 
 use super::network::{Adapter, Network};
 use super::{Mistake, data_dir};
+use crate::host::DEFAULT_COMMANDS_PER_SECOND;
 
 pub const DEFAULT_PREFIX: &str = "!";
-const DEFAULT_COMMANDS_PER_SECOND: f64 = 5.0;
 
 /// All that the daemon needs, with every password read.
 pub struct Config {
