@@ -138,21 +138,23 @@ def report(network: str, games: dict[str, Timings]) -> None:
     )
 
 
-def on_irc(binary: Path, base_port: int) -> dict[str, Timings]:
+def on_irc(binary: Path, base_port: int, rounds: int) -> dict[str, Timings]:
     with irc_lines.lab(base_port) as ports:
-        port = ports["IRC_FAST_PORT"]
-        return {path.parent.name: play_irc(binary, port, script(path)) for path in TRANSCRIPTS}
+        games: dict[str, Timings] = defaultdict(list)
+        for path in TRANSCRIPTS * rounds:
+            games[path.parent.name] += play_irc(binary, ports["IRC_FAST_PORT"], script(path))
+        return games
 
 
-async def on_matrix(binary: Path, base_port: int) -> dict[str, Timings]:
+async def on_matrix(binary: Path, base_port: int, rounds: int) -> dict[str, Timings]:
     async with AsyncExitStack() as stack:
         home = stack.enter_context(matrix.lab(base_port))
         server = matrix.Server(f"http://127.0.0.1:{base_port}", home, binary, stack)
         players = {name: await server.player(name) for name in ("ana", "bo")}
-        return {
-            path.parent.name: await play_matrix(server, players, script(path))
-            for path in TRANSCRIPTS
-        }
+        games: dict[str, Timings] = defaultdict(list)
+        for path in TRANSCRIPTS * rounds:
+            games[path.parent.name] += await play_matrix(server, players, script(path))
+        return games
 
 
 def main() -> None:
@@ -162,15 +164,16 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("networks", nargs="*", help="irc or matrix (default: both)")
     parser.add_argument("--base-port", type=int, default=25600, help="for the servers (25600)")
+    parser.add_argument("--rounds", type=int, default=5, help="times to play each game (5)")
     options = parser.parse_args()
     networks = options.networks or ["irc", "matrix"]
     if unknown := set(networks) - {"irc", "matrix"}:
         parser.error(f"no such network: {unknown.pop()}")
     binary = options.binary.resolve()
     if "irc" in networks:
-        report("IRC", on_irc(binary, options.base_port))
+        report("IRC", on_irc(binary, options.base_port, options.rounds))
     if "matrix" in networks:
-        report("Matrix", asyncio.run(on_matrix(binary, options.base_port + 100)))
+        report("Matrix", asyncio.run(on_matrix(binary, options.base_port + 100, options.rounds)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ import subprocess
 import tempfile
 import textwrap
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
@@ -96,11 +96,13 @@ def seat(port: int) -> dict[str, Client]:
 
 
 @contextlib.contextmanager
-def daemon(binary: Path, port: int, home: Path, more: str = UNLIMITED) -> Iterator[int]:
+def daemon(
+    binary: Path, port: int, home: Path, more: str = UNLIMITED, channels: Sequence[str] = (CHANNEL,)
+) -> Iterator[int]:
     config = home / "greenroom.toml"
     config.write_text(
         f'data_dir = "{home}"\ncommands_per_second = 100000\n[[irc]]\nname = "lab"\n'
-        f'url = "irc://{BOT}@127.0.0.1:{port}/{CHANNEL}"\n{more}\n'
+        f'url = "irc://{BOT}@127.0.0.1:{port}"\nchannels = {list(channels)}\n{more}\n'
     )
     command = [str(binary), "run", "--seed=1", f"--config={config}"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
