@@ -11,7 +11,6 @@ are refused.
 import argparse
 import asyncio
 import itertools
-import json
 import resource
 import tempfile
 from pathlib import Path
@@ -42,10 +41,8 @@ async def soak(binary: Path, port: int, home: Path, tables: int, minutes: float)
     pairs: list[list[Client]] = []
     for some in (rooms[at : at + 200] for at in range(0, tables, 200)):
         pairs += await asyncio.gather(*map(pair, some, itertools.repeat(port)))
-    settings = (
-        f"channels = {json.dumps(rooms)}\nflood = {{ burst = 9999, lines_per_second = 9999.0 }}"
-    )
-    with daemon(binary, port, home, settings) as pid:
+    flood = "flood = { burst = 9999, lines_per_second = 9999.0 }"
+    with daemon(binary, port, home, flood, [CHANNEL, *rooms]) as pid:
         await pairs[-1][0].ask("", f":{BOT}!", " JOIN ")
         watcher = await connect(CHANNEL, port)
         games = [asyncio.create_task(play(n, ana, bo, tables)) for n, (ana, bo) in enumerate(pairs)]
