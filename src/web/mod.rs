@@ -12,7 +12,6 @@ mod sheet;
 mod shelf;
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 pub(crate) use connection::accept;
@@ -33,9 +32,4 @@ pub async fn serve(
         () = shutdown => {}
     }
     Ok(())
-}
-
-/// A panic leaves no connection, shelf or sheet half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,12 @@
 //! Sets stories for readers: one at a time, and only when the table has changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::issue::Issue;
+use super::page;
 use super::sheet::Sheet;
 use super::shelf::Shelf;
-use super::{lock, page};
 use crate::book::{Book, Format};
 use crate::store::{self, Store, TableId};
 use crate::table;
@@ -136,4 +136,9 @@ impl Print {
 fn look_up(store: &Store, token: &str) -> Result<(TableId, u64), Failure> {
     let table = store.table_with_page(token)?.ok_or(Failure::NoSuchPage)?;
     Ok((table, store.revision(table)?.ok_or(Failure::NoSuchPage)?))
+}
+
+/// A panic leaves neither a connection nor the shelf half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

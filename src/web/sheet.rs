@@ -2,13 +2,13 @@
 
 use std::io::{self, BufWriter, Seek};
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use axum::body::Bytes;
-use tempfile::SpooledTempFile;
+use tempfile::{SpooledData, SpooledTempFile};
 
-use super::lock;
 use super::shelf::Space;
 
 const LONGEST_IN_MEMORY: usize = 256 << 10;
@@ -21,7 +21,7 @@ const CHUNK: usize = 32 << 10;
 pub type Proof = BufWriter<SpooledTempFile>;
 
 pub struct Sheet {
-    text: Mutex<SpooledTempFile>,
+    text: SpooledData,
     length: usize,
     _space: Space,
 }
@@ -44,8 +44,13 @@ impl Sheet {
     ) -> Result<Arc<Self>, E> {
         let mut text = proof.into_inner().map_err(io::Error::from)?;
         let length = text.seek(io::SeekFrom::End(0))? as usize;
+        let mut text = text.into_inner();
+        if let SpooledData::InMemory(bytes) = &mut text {
+            // The shelf counts only its length.
+            bytes.get_mut().shrink_to_fit();
+        }
         let _space = reserve(length.min(LONGEST_IN_MEMORY).max(length / FILE_DISCOUNT))?;
-        Ok(Arc::new(Self { text: Mutex::new(text), length, _space }))
+        Ok(Arc::new(Self { text, length, _space }))
     }
 
     pub fn whole(self: &Arc<Self>) -> Part {
@@ -53,9 +58,13 @@ impl Sheet {
     }
 
     fn read(&self, span: Range<usize>) -> io::Result<Bytes> {
-        let (mut text, mut bytes) = (lock(&self.text), vec![0; span.len()]);
-        text.seek(io::SeekFrom::Start(span.start as u64))?;
-        io::Read::read_exact(&mut *text, &mut bytes).map(|()| bytes.into())
+        match &self.text {
+            SpooledData::InMemory(bytes) => Ok(Bytes::copy_from_slice(&bytes.get_ref()[span])),
+            SpooledData::OnDisk(file) => {
+                let mut bytes = vec![0; span.len()];
+                file.read_exact_at(&mut bytes, span.start as u64).map(|()| bytes.into())
+            }
+        }
     }
 }
 
