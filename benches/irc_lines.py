@@ -87,10 +87,10 @@ def lab(base_port: int) -> Iterator[dict[str, int]]:
             subprocess.run([script, "down", home])
 
 
-def seat(port: int) -> dict[str, Client]:
-    players = {nick: Client(port, nick) for nick in ("ana", "bo")}
+def seat(port: int, channel: str = CHANNEL, suffix: str = "") -> dict[str, Client]:
+    players = {nick: Client(port, nick + suffix) for nick in ("ana", "bo")}
     for player in players.values():
-        player.send(f"JOIN {CHANNEL}")
+        player.send(f"JOIN {channel}")
         player.fence()
     return players
 

@@ -16,18 +16,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from irc_lines import BOT, Client, daemon, lab
+from irc_lines import BOT, Client, daemon, lab, seat
 
 SECONDS = 200
 BETWEEN_MOVES = 20
-
-
-def sit(port: int, number: int) -> list[Client]:
-    players = [Client(port, f"{name}{number}") for name in ("ana", "bo")]
-    for player in players:
-        player.send(f"JOIN #t{number}")
-        player.fence()
-    return players
 
 
 def play(number: int, ana: Client, bo: Client) -> list[float]:
@@ -55,8 +47,9 @@ def play(number: int, ana: Client, bo: Client) -> list[float]:
 def measure(binary: Path, ports: dict[str, int], count: int, rate: float) -> list[float]:
     fast = ports["IRC_FAST_PORT"]
     with ThreadPoolExecutor(count) as pool, tempfile.TemporaryDirectory() as home:
-        tables = list(pool.map(sit, [fast] * count, range(count)))
         channels = [f"#t{number}" for number in range(count)]
+        seated = pool.map(seat, [fast] * count, channels, map(str, range(count)))
+        tables = [list(players.values()) for players in seated]
         # The games are set up at full speed, and the bot then restarts on the stock port.
         with daemon(binary, fast, Path(home), channels=channels):
             for channel, (ana, bo) in zip(channels, tables, strict=True):
